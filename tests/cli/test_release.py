@@ -57,6 +57,31 @@ def test_a_top_earner_leaves_no_trace(enmf):
     assert enmf(table).salary.max() < table.salary.nlargest(5).min()
 
 
+@pytest.mark.parametrize(("pay", "rows"), [(987_654, 25), (5_000_000, 10), (51_234, 25)])
+def test_one_persons_pay_in_many_rows_does_not_show(enmf, pay, rows):
+    table = staff(240).drop(columns="id").sample(frac=1, random_state=0).round({"pay": 0})
+    table.iloc[:rows, 1] = pay
+    released = enmf(table)
+    assert (released.pay == pay).sum() <= 1 and released.pay.max() < 100_000
+
+
+def test_salaries_that_repeat_without_a_key_do_not_show(enmf):
+    pay = np.random.default_rng(1).lognormal(11, 0.5, 30).round()
+    released = enmf(staff(600).drop(columns="id").assign(pay=np.tile(pay, 20)))
+    assert released.pay.isin(pay[pay % 500 > 0]).mean() < 0.01
+    assert released.pay.max() < np.sort(pay)[-2]
+    assert released.pay.median() == pytest.approx(np.median(pay), rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("value", "share"), [(0, 0.1), (50_000, 0.1), (99_999, 0.1), (1234.5, 0.4)]
+)
+def test_a_round_or_very_common_value_keeps_its_share(enmf, value, share):
+    table = staff(1000).drop(columns="id").sample(frac=1, random_state=0).round({"pay": 1})
+    table.iloc[: int(1000 * share), 1] = value
+    assert (enmf(table).pay == value).mean() == pytest.approx(share, abs=0.05)
+
+
 def test_six_old_patients_do_not_show(enmf):
     assert enmf(made_up("clinic")).age.max() < 75
 

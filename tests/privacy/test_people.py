@@ -8,7 +8,7 @@ import pytest
 from sklearn.datasets import make_blobs
 
 from helpers import inspect_table, load_dataset
-from helpers.perturbation.copies import count_people
+from helpers.perturbation.copies import comes_in_bunches, count_people
 from helpers.privacy import identify_people
 
 TABLES = Path(__file__).parent / "tables"
@@ -75,6 +75,64 @@ def test_an_unknown_key_gets_a_question(tmp_path, table):
         identify_people(inspect_table(tmp_path / "in.csv"))
 
 
+def asked(tmp_path, table, **options):
+    table.to_csv(tmp_path / "in.csv", index=False)
+    try:
+        identify_people(inspect_table(tmp_path / "in.csv"), **options)
+    except ValueError as question:
+        return str(question)
+    return ""
+
+
+@pytest.mark.parametrize("key", ["{}", "k{}x"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_key_within_which_a_measurement_only_wavers_gets_a_question(tmp_path, key, seed):
+    rng = np.random.default_rng(seed)
+    who, wave = np.arange(60).repeat(6), np.tile(np.arange(6), 60)
+    weight = rng.normal(75, 12, 60)[who] + wave + rng.normal(0, 1.5, 360)
+    table = pd.DataFrame({"nr": map(key.format, who), "weight": weight.round(1)})
+    table = table.assign(pulse=rng.normal(70, 9, 360).round()).sample(frac=1, random_state=seed)
+    assert "ids='nr'" in asked(tmp_path, table)
+    assert not asked(tmp_path, table.assign(nr=rng.permutation(table.nr)))
+
+
+def test_age_is_no_key_though_height_rises_with_it(tmp_path):
+    rng = np.random.default_rng(0)
+    months = rng.integers(1, 37, 500)
+    height = (50 + 8 * months**0.5 + rng.normal(0, 0.3, 500)).round(1)
+    table = pd.DataFrame({"months": months, "height": height, "x": rng.normal(size=500)})
+    assert not asked(tmp_path, table)
+
+
+def test_a_few_peoples_salaries_are_not_taken_for_codes(tmp_path):
+    table = panel(15, 20).drop(columns="pidp")
+    assert "ids='pay'" in asked(tmp_path, table)
+    assert not asked(tmp_path, table.assign(pay=table.pay.rank(method="dense") * 5000))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("people", "each", "columns", "jitter"),
+    [(150, 2, 2, 0.02), (150, 2, 3, 0.03), (60, 7, 4, 0.1), (45, 12, 6, 0.2), (100, 3, 6, 0.2)],
+)
+def test_loose_readings_are_counted_or_get_a_question(
+    tmp_path, people, each, columns, jitter, seed
+):
+    rng = np.random.default_rng(seed)
+    true = rng.normal(size=(people, columns)).repeat(each, axis=0)
+    table = pd.DataFrame(true + jitter * rng.normal(size=true.shape)).add_prefix("x")
+    assert "bunches" in asked(tmp_path, table) or count_people(table).max() < 1.1 * people
+    assert not asked(tmp_path, table, one_row_each=True)
+    assert not asked(tmp_path, table.assign(patient_id=np.arange(people).repeat(each)))
+    assert not asked(tmp_path, table.apply(rng.permutation))
+
+
+def test_tight_readings_in_uneven_numbers_need_no_question(tmp_path):
+    counts = np.random.default_rng(0).geometric(0.25, 200)
+    table = pd.concat(readings(1, count, 4, 0.001, seed) for seed, count in enumerate(counts))
+    assert not asked(tmp_path, table.add_prefix("x"))
+
+
 def test_an_optional_address_does_not_make_one_person_of_the_rest(tmp_path):
     table = panel(100, 1).drop(columns="pidp")
     table.loc[::2, "email"] = [f"p{i}@example.org" for i in range(50)]
@@ -123,6 +181,7 @@ def test_people_who_are_merely_alike_stay_apart(seed):
         load_dataset("wine"),
     ]
     assert all(count_people(pd.DataFrame(X)).max() + 1 >= 0.99 * len(X) for X in tables)
+    assert not any(comes_in_bunches(pd.DataFrame(X), np.arange(len(X))) for X in tables)
 
 
 def test_rows_without_an_identifier_are_one_person():

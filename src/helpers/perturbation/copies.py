@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
+from scipy.special import digamma
 from scipy.stats import false_discovery_control, poisson
 
 from helpers._core.checks import Floats, Integers, as_codes, as_matrix
@@ -47,6 +48,35 @@ def join_people(*numberings: Integers) -> Integers:
     return _components(np.column_stack(firsts), np.ones((len(rows), len(firsts)), dtype=bool))
 
 
+def comes_in_bunches(table: pd.DataFrame, people: Integers) -> bool:
+    """Say whether rows that count as a person each lie in small bunches, as loose readings do.
+
+    Among scattered rows, the distance to the j-th nearest grows as one power of j. Among bunches
+    of j rows, it jumps and then slows down.
+    """
+    numbers = table.select_dtypes("number")
+    measured = (numbers.nunique() > MOST_CODES) & (numbers.notna().mean() > 0.5)
+    rows = numbers.loc[:, measured].reset_index(drop=True).dropna().drop_duplicates()
+    X, alone = rows.to_numpy(dtype=float), (np.bincount(people)[people] == 1)[rows.index]
+    j = np.array([j for j in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32) if (j + 1) * MANY <= len(X)])
+    if X.shape[1] < 2 or not len(j) or alone.sum() < MANY:
+        return False
+    Z = X / _units(X)
+    logs = np.log(nearest_rows(Z[alone][:: alone.sum() // 1000 + 1], Z, 4 * j[-1] + 1)[0] + 1e-12)
+    near, far = ((logs[:, 2 * k] - logs[:, k]) / (digamma(2 * k) - digamma(k)) for k in (j, 2 * j))
+    # On a grid the distances tie, and seem to grow more slowly than the columns allow.
+    jumps = np.median(near, axis=0) > 1.5 * np.maximum(np.median(far, axis=0), 1 / X.shape[1])
+    error = (near - far).std(axis=0) * np.sqrt(np.maximum((j + 1) / alone.sum(), 1 / len(logs)))
+    return bool((jumps & ((near - far).mean(axis=0) > 3 * error)).any())
+
+
+def _units(X: Floats) -> Floats:
+    """The middle of the distinct values gives a unit that a typo or a mass of zeros cannot bend."""
+    return np.array(
+        [np.subtract(*np.nanquantile(np.unique(x), [0.84, 0.16])) / 2 or 1 for x in X.T]
+    )
+
+
 def _is_counter(x: Floats) -> bool:
     """A visit's or an order's number runs 1, 2, 3, ... and so parts one person's readings."""
     values, counts = np.unique(x, return_counts=True)
@@ -65,9 +95,7 @@ def _components(neighbours: Integers, linked: np.ndarray) -> Integers:
 
 def _clumps(X: Floats) -> Integers:
     """Number the clumps of rows that are tight, stand apart, and are too full for chance."""
-    # The middle of the distinct values gives a unit that a typo or a mass of zeros cannot bend.
-    unit = np.array([np.subtract(*np.nanquantile(np.unique(x), [0.84, 0.16])) / 2 for x in X.T])
-    unit *= np.sqrt(_measurements(X))
+    unit = _units(X) * np.sqrt(_measurements(X))
     Z = np.nan_to_num((X - np.nanmedian(X, axis=0)) / unit, nan=1e3)
     points, rows, copies = np.unique(Z, axis=0, return_inverse=True, return_counts=True)
     # A rough, bounded search spares most rows of a wide table the full one.
@@ -98,7 +126,8 @@ def _clumps(X: Floats) -> Integers:
     repeated = np.bincount(people)[people] > 1
     if repeated.mean() > 0.5:
         # Most rows are repeated readings, so the rest are too, where two people's clumps touch.
-        reach = 3 * np.quantile(np.where(copies > 1, 0, distances[:, 1])[rows[repeated]], 0.9)
+        spacing = np.where(copies > 1, 0, distances[:, 1])[rows[repeated]]
+        reach = 3 * np.quantile(spacing[np.isfinite(spacing)], 0.9)
         people = join_people(people, _components(neighbours, distances <= reach)[rows])
     return people
 

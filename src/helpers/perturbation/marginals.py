@@ -88,6 +88,34 @@ def decimals(x: Floats) -> int:
     return last
 
 
+def is_round(distinct: Floats) -> np.ndarray:
+    """Mark the values that strangers share as a matter of course: 0, 40, 172, 52,000 or 9,999."""
+    size, spread = abs(distinct), np.subtract(*np.quantile(distinct, [0.75, 0.25])) or 1
+    two_digits = 10 ** (np.floor(np.log10(np.where(size > 0, size, 1))) - 1)
+    steps = size / np.minimum(two_digits, 10 ** np.ceil(np.log10(spread / 100)) / 2)
+    return np.isclose(steps, steps.round(), 2e-7, 0) | np.isin(size + 1, 10.0 ** np.arange(10))
+
+
+def discount_repeats(x: Floats, weights: Weights) -> Weights:
+    """Count rows that share a many-digit or far-out value as few people, within this column.
+
+    They may be one person's, whose salary stands in each row, and no other column need show it.
+    """
+    distinct, which, counts = np.unique(x, return_inverse=True, return_counts=True)
+    if len(distinct := distinct[~np.isnan(distinct)]) <= MOST_CODES:
+        return weights
+    low, middle, high = np.quantile(distinct, [0.25, 0.5, 0.75])
+    n = counts[: len(distinct)].sum()
+    far = (abs(distinct - middle) > 10 * (high - low)) & (counts[: len(distinct)] < n / 20)
+    telling = np.r_[~is_round(distinct) | (far & (distinct != 0)), False][which]
+    telling &= np.bincount(weights.people)[weights.people] == 1
+    # It takes a quarter of a small table, and less of a large one, to make ten people.
+    turn = pd.Series(which).groupby(which).cumcount().to_numpy() // np.ceil(min(n / 40, n**0.5))
+    people = pd.factorize(np.where(telling, -1 - which - len(x) * turn, weights.people))[0]
+    rows = np.where(telling, np.bincount(people)[people], 1)
+    return Weights(people, weights.plain / rows, weights.noisy)
+
+
 def apportion(shares: np.ndarray, total: int) -> Integers:
     """Split a number of rows in proportion to the shares."""
     return np.diff(np.rint(np.cumsum(shares) / shares.sum() * total).astype(int), prepend=0)
@@ -117,15 +145,16 @@ class Labels:
 class Numbers:
     """A column of numbers, with its winsorised values and its gaps as features.
 
-    Values that many hold are kept as they are. The rest are sorted and cut into runs of at least
-    a group's people, of which only the noisy means and shares are kept.
+    Round values that many hold are kept as they are. The rest are sorted and cut into runs of at
+    least a group's people, of which only the noisy means and shares are kept.
     """
 
     def __init__(self, raw: Floats, weights: Weights, rules: Rules) -> None:
-        x = winsorise(raw, weights.people, min(rules.group_size, 2 * rules.least_people))
+        own = discount_repeats(raw, weights)
+        x = winsorise(raw, own.people, min(rules.group_size, 2 * rules.least_people))
         blank, self.mean, seen = np.isnan(x), 0.0, x
         if len(order := np.argsort(x)[: np.sum(~blank)]):
-            self._summarise(raw[order], x[order], Weights(*[w[order] for w in weights]), rules)  # type: ignore[arg-type]
+            self._summarise(raw[order], x[order], Weights(*[w[order] for w in own]), rules)  # type: ignore[arg-type]
             self.mean, margin = x[order].mean(), FENCE * column_summary(x[order, None])[3][0]
             seen = np.clip(raw, x - margin, x + margin)
         self.gaps = Labels(pd.Series(blank), weights, rules) if blank.any() else None

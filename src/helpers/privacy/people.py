@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from helpers._core.checks import Integers
-from helpers.perturbation.copies import count_people, join_people
+from helpers.perturbation.copies import comes_in_bunches, count_people, join_people
 from helpers.perturbation.marginals import LEAST_PEOPLE
+from helpers.privacy.keys import fixed_by, may_name_people, steadies
 from helpers.tables.advice import option
 from helpers.tables.reading import Inspection
 
@@ -28,8 +29,8 @@ def identify_people(found: Inspection, *, one_row_each: bool = False) -> Integer
     Raises
     ------
     ValueError
-        If a column only counts up, or others are constant within its values, as they are within a
-        person's number. The message names each such column, and the options that settle it.
+        If a column may name people, or if the rows come in bunches too loose to tell whose they
+        are. The message names each such column, and the options that settle it.
 
     References
     ----------
@@ -54,11 +55,17 @@ def identify_people(found: Inspection, *, one_row_each: bool = False) -> Integer
     codes = table.apply(lambda column: pd.factorize(column, sort=True)[0])
     keys = {**codes, **found.candidates}
     evidence = table[fresh], codes[fresh]
-    fixed = {name: _fixed_by(key[fresh], *evidence) for name, key in keys.items()}
-    if names := [name for name in found.candidates if _may_name_people(found, name, fixed[name])]:
+    fixed = {name: fixed_by(key[fresh], *evidence) for name, key in keys.items()}
+    unnamed = people.max() + 1 == len(table)
+    if names := [
+        name
+        for name, key in found.candidates.items()
+        if may_name_people(found, name, fixed)
+        or (unnamed and steadies(found, key[fresh], evidence[1]))
+    ]:
         raise ValueError(
-            f"these columns may name people or households, as they only count up or others are "
-            f"constant within them: {', '.join(names)}. Say which does, as in "
+            f"these columns may name people or households, as they count up, repeat many digits or "
+            f"keep others steady: {', '.join(names)}. Say which does, as in "
             f"{option('ids', names[0])}; if none does, say {option('not_ids', *names)}"
         )
     if one_row_each:
@@ -70,43 +77,12 @@ def identify_people(found: Inspection, *, one_row_each: bool = False) -> Integer
         if key.max() >= LEAST_PEOPLE and (table[fixed[name]].nunique() >= LEAST_PEOPLE).sum() > 1
     ]
     alike = count_people(table.iloc[np.unique(people, return_index=True)[1]])[people]
-    return join_people(alike, *sorted(traits, key=lambda key: len(set(key)))[-1:])
-
-
-def _fixed_by(key: pd.Series, table: pd.DataFrame, codes: pd.DataFrame) -> list[str]:
-    """The columns that are constant within the key's values, and are not derived from it."""
-    # The commonest value is left out: all who have no debt pay no interest.
-    again = key.duplicated() & (key >= 0) & (key != key.mode()[0])
-    measured = key.name in table and table[key.name].dtype.kind == "f"
-    # Nobody is numbered in fractions, so those are evidence only where most rows repeat one.
-    if again.sum() < (len(key) / 2 if measured and (table[key.name] % 1 > 0).any() else 10):
-        return []
-    cells = codes.mask(codes < 0).drop(columns=key.name, errors="ignore")
-    firsts = cells.groupby(key).first()
-    rows, expected = cells[again].to_numpy(), firsts.loc[key[again]].to_numpy()
-    shuffled = np.random.RandomState(0).permutation(expected)
-    # A gap differs from nothing.
-    differ, by_chance = ((abs(rows - other) > 0).sum(axis=0) for other in (expected, shuffled))
-    fixed = firsts.loc[:, (by_chance >= 10) & (differ <= 0.05 * by_chance)]
-    if measured and np.count_nonzero(np.diff(key)) >= len(firsts):
-        # Unless the file is in the key's order, what rises or falls with it is derived from it.
-        steps = fixed.loc[table[key.name].groupby(key).first().dropna().sort_values().index].diff()
-        fixed = fixed.loc[:, (steps > 0).any() & (steps < 0).any()]
-    return list(fixed)
-
-
-def _may_name_people(found: Inspection, name: str, fixed: list[str]) -> bool:
-    table, count = found.labelled, found.candidates[name].nunique()
-    measured = name in table and table[name].dtype.kind == "f"
-    if measured and count == len(table) > LEAST_PEOPLE and (table[name] % 1 == 0).all():
-        return table[name].is_monotonic_increasing or np.ptp(table[name]) == count - 1
-    if found.left_out.get(name) == "date or time" or f"{name} (days since 1970)" in table:
-        return False
-    if len(fixed) != 1:
-        return len(fixed) > 1
-    # A word that fixes one column is a label beside its code, and so is a code that spells a word.
-    other = table[fixed[0]]
-    if not measured:
-        return found.left_out.get(name) == "identifier"
-    one_to_one = other.nunique() >= count - 1 > 1
-    return other.dtype.kind == "f" if one_to_one else count >= LEAST_PEOPLE
+    unnamed &= not found.people.notna().all().any()
+    people = join_people(alike, *sorted(traits, key=lambda key: len(set(key)))[-1:])
+    if unnamed and comes_in_bunches(table, people):
+        raise ValueError(
+            "the rows come in small bunches, as repeated readings of one person do. Give a column "
+            f"that says whose each row is, as in {option('ids', 'person')}; if every row is "
+            f"another person, say {option('one_row_each', True)}"
+        )
+    return people
