@@ -11,8 +11,9 @@ import numpy as np
 
 from helpers._core.checks import Floats, Integers
 from helpers._core.distances import kernel, squared_distances
+from helpers._core.lanes import LANES, load, repeat, store
 from helpers._core.parallel import in_threads, spans
-from helpers._core.products import add_product
+from helpers._core.products import product_tile
 
 TILE = 384
 # From this many columns on, a matrix product beats the differences.
@@ -64,31 +65,32 @@ def _compare_strip(
     row_sums, column_sums = np.zeros((groups[-1] + 1, rows)), np.zeros(edges[-1])
     extremes = np.zeros((2, len(row_sums)))
     extremes[0].fill(np.inf)
-    bits, wide, padded = extremes.view(np.int64), p >= WIDE and rows > 4, p + -p % 4
-    left, lengths = np.zeros((rows + 3, padded)), np.zeros(rows + 3)
+    bits, wide = extremes.view(np.int64), p >= WIDE and rows > 4
+    left, lengths = np.zeros((rows + 3, p)), np.zeros(rows + 3)
     for i in range(rows):
         for c in range(p):
             left[i, c] = -2 * (strip[i, c] - strip[0, c])
             lengths[i] += left[i, c] * left[i, c] / 4
-    buffer = np.zeros((padded + 5) * TILE)
+    # Lines that lay a power of two apart would evict each other from the cache.
+    work = np.zeros((p + 5, TILE + LANES))
+    squares, right = work[:4], work[5:]
     for t in range(len(groups)):
         start, n, group = edges[t], edges[t + 1] - edges[t], groups[t]
         tile, sums = tiles[start * p : (start + n) * p].reshape(p, n), column_sums[start:]
-        work = buffer[: (padded + 5) * n].reshape(padded + 5, n)
-        squares, tile_lengths, right = work[:4], work[4], work[5:]
         if wide:
-            squared_distances(strip[0], tile, tile_lengths)
+            squared_distances(strip[0], tile, work[4])
             for c in range(p):
                 _add(tile[c], -strip[0, c], right[c])
         for i in range(rows):
             if wide and i % 4 == 0:
-                for r in range(4):
-                    _add(tile_lengths, lengths[i + r], squares[r])
-                add_product(left[i : i + 4], right, squares)
+                for j in range(0, n, LANES):
+                    for r, product in enumerate(product_tile(left, right, i, j)):
+                        store(load(work, 4, j) + repeat(lengths[i + r]) + product, squares, r, j)
+            line = squares[i % 4, :n]
             # Where the product cancels more than three digits, take the differences after all.
-            if not wide or _any_below(squares[i % 4], 1e-3 * lengths[i]):
-                squared_distances(strip[i], tile, squares[i % 4])
-            total, least, most = _fold(squares[i % 4], sums)
+            if not wide or _any_below(line, 1e-3 * lengths[i]):
+                squared_distances(strip[i], tile, line)
+            total, least, most = _fold(line, sums)
             row_sums[group, i] += total
             bits[0, group], bits[1, group] = min(bits[0, group], least), max(bits[1, group], most)
     return row_sums, column_sums, extremes
