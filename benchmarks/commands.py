@@ -11,13 +11,6 @@ from tqdm import tqdm
 from benchmarks.measuring import report, run_command
 
 ENMF = Path(sys.executable).with_name("enmf")
-EVERY_KERNEL = """
-import helpers, numpy
-X = numpy.random.default_rng(0).random((200, 14))
-helpers.score_partition(X, helpers.PAM(3).fit_predict(X))
-helpers.UPFC(2).fit(X), helpers.microaggregate(X), helpers.divisive_coefficient(X)
-helpers.audit(X, helpers.extended_nmf(X))
-"""
 
 
 def main():
@@ -26,7 +19,7 @@ def main():
         for state in ("first use, compiling", "later uses"):
             cache = {"NUMBA_CACHE_DIR": str(folder / "kernels")}
             results[f"every kernel, {state}"] = run_command(
-                sys.executable, "-c", EVERY_KERNEL, **cache
+                sys.executable, "-m", "helpers._compile", **cache
             )
         commands = {"--help": ["--help"], "study": ["study", "--out", folder]}
         for rows in (1_000, 50_000):

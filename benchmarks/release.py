@@ -24,7 +24,9 @@ TUNED_ON = (
 )
 HELD_OUT = (
     "AER/NMES1988 AER/PSID1982 AER/SwissLabor carData/Chile MASS/Melanoma openintro/hsb2 "
-    "Stat2Data/FirstYearGPA survival/rotterdam wooldridge/bwght wooldridge/sleep75"
+    "Stat2Data/FirstYearGPA survival/rotterdam wooldridge/bwght wooldridge/sleep75 "
+    "AER/DoctorVisits AER/CollegeDistance openintro/ncbirths wooldridge/wage1 wooldridge/beauty "
+    "wooldridge/attend wooldridge/gpa2 survival/flchain survival/mgus2 modeldata/credit_data"
 )
 ROW_NUMBERS = ["rownames", "ID", "id", "pid", "case"]
 RUNS = 3

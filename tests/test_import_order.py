@@ -17,7 +17,7 @@ LAYERS = [
     "study",
     "plots",
     "course report",
-    "cli",
+    "cli _compile",
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 MODULES = [path.relative_to(PACKAGE) for path in sorted(PACKAGE.rglob("*.py"))]

@@ -49,6 +49,8 @@ def parse_settings(settings: list[str], lessons: list[Path]) -> dict[str, Any]:
 
 def run_lesson(lesson: Path, copy: Path, parameters: dict[str, Any]) -> None:
     """Run a lesson with those of the parameters that it has, and save the executed copy."""
+    # jsonschema would spend over a second on this optional grammar, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from tools.execution import execute  # takes seconds to import, and only the workers need it
 
     names = parameter_names(lesson)

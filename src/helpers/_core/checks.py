@@ -67,7 +67,7 @@ def as_codes(labels: ArrayLike, n_rows: int) -> Integers:
     """Number any labels 0, 1, 2, ... in order of first appearance."""
     if np.shape(labels) != (n_rows,):
         raise ValueError(f"need one label for each of {n_rows} rows, got shape {np.shape(labels)}")
-    codes, _ = pd.factorize(pd.Series(labels))
+    codes, _ = pd.factorize(labels if isinstance(labels, np.ndarray) else pd.Series(labels))
     if (codes < 0).any():
         raise ValueError("labels have missing values")
     return codes

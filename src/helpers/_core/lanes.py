@@ -8,9 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+# Numba's hints count the typing context, which no caller passes.
+intrinsic: Any = extending.intrinsic
 
 LANES = 8
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)

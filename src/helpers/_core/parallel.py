@@ -45,8 +45,7 @@ def in_threads(
     work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: bool = True
 ) -> Iterator[Result]:
     """Yield ``work(task)`` in order, so that sums do not depend on the number of threads."""
-    threads = min(thread_count(), len(tasks))
-    if threads < 2 or not worthwhile:
+    if len(tasks) < 2 or not worthwhile or (threads := min(thread_count(), len(tasks))) < 2:
         yield from map(work, tasks)
         return
     with ThreadPoolExecutor(threads) as pool:

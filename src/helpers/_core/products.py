@@ -26,7 +26,8 @@ def add_inner_products(A: Floats, B: Floats, out: Floats) -> None:
             s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = 0.0
             first, second = A[i], A[min(i + 1, len(A) - 1)]
             for j in range(B.shape[1]):
-                x, y, b0, b1, b2, b3 = first[j], second[j], B[c, j], B[c + 1, j], B[c + 2, j], B[c + 3, j]
+                x, y = first[j], second[j]
+                b0, b1, b2, b3 = B[c, j], B[c + 1, j], B[c + 2, j], B[c + 3, j]
                 s0, s1, s2, s3 = s0 + x * b0, s1 + x * b1, s2 + x * b2, s3 + x * b3
                 t0, t1, t2, t3 = t0 + y * b0, t1 + y * b1, t2 + y * b2, t3 + y * b3
             for r in range(4):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
 from helpers._core.checks import Floats, Integers, as_codes, as_matrix
@@ -64,8 +64,12 @@ class Partition:
 
     def cluster_means(self, values: Floats) -> Floats:
         """Average one value, or one row of values, for each row over each cluster."""
-        members = csr_array((np.ones(len(values)), (self.codes, np.arange(len(values)))))
-        return ((members @ values).T / self.sizes).T
+        return ((self._members @ values).T / self.sizes).T
+
+    @cached_property
+    def _members(self) -> csc_array:
+        n = len(self.codes)
+        return csc_array((np.ones(n), self.codes, np.arange(n + 1)), (len(self.sizes), n))
 
 
 def share_pass(partitions: Sequence[Partition]) -> None:

@@ -19,11 +19,12 @@ def best_centers(
         return points
     table = np.array(points, order="C"), np.array(points.T, order="C"), weights
     scratch, labels = np.empty((2, len(points))), np.empty(len(points), dtype=np.intp)
-    centers, masses, errors = np.empty((starts, k, points.shape[1])), np.empty(k), []
+    p, errors = points.shape[1], []
+    centers, sums = np.empty((starts, k, p)), np.empty((k, p + 1))
     # As in scikit-learn's k-means++, each center is the best of a few draws.
     for start, draws in enumerate(stream.random_sample((starts, k, 2 + int(np.log(k))))):
         _seed(*table, centers[start], scratch, draws)
-        errors.append(_lloyd(*table, centers[start], scratch, labels, masses))
+        errors.append(_lloyd(*table, centers[start], scratch, labels, sums))
     return centers[np.argmin(errors)]
 
 
@@ -67,7 +68,7 @@ def _lloyd(
     centers: Floats,
     scratch: Floats,
     labels: Integers,
-    masses: Floats,
+    sums: Floats,
 ) -> float:
     """Move the centers until the SSE stops falling, and return it."""
     (n, p), nearest, distances = points.shape, scratch[0], scratch[1]
@@ -75,20 +76,24 @@ def _lloyd(
     for _ in range(MAX_ITERATIONS):
         for j in range(len(centers)):
             squared_distances(centers[j], tile, distances)
-            masses[j] = 0.0
             for i in range(n):
-                if j == 0 or distances[i] < nearest[i]:
-                    labels[i], nearest[i] = j, distances[i]
+                # A choice between two values compiles to vectors, and a branch does not.
+                label, least, distance = labels[i], nearest[i], distances[i]
+                nearer = (j == 0) | (distance < least)
+                labels[i], nearest[i] = j if nearer else label, distance if nearer else least
         error = 0.0
         for i in range(n):
             error += weights[i] * nearest[i]
         if error >= previous * (1 - 1e-9):
             break
         previous = error
+        sums.fill(0.0)
         for i in range(n):
-            j = labels[i]
-            masses[j] += weights[i]
-            share = weights[i] / masses[j]
+            j, weight = labels[i], weights[i]
+            sums[j, p] += weight
             for c in range(p):
-                centers[j, c] += share * (points[i, c] - centers[j, c])
+                sums[j, c] += weight * points[i, c]
+        for j in range(len(centers)):
+            for c in range(p if sums[j, p] else 0):
+                centers[j, c] = sums[j, c] / sums[j, p]
     return previous

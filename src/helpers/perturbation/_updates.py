@@ -71,7 +71,7 @@ def _update_H(H: Floats, Ht: Floats, sums: Floats) -> None:
 
 @kernel
 def _log(q: float) -> float:
-    """ln q by the series of atanh, to the last digit. np.log would keep a loop from using vectors."""
+    """ln q by the series of atanh, to the last digit. A loop with np.log uses no vectors."""
     power = (np.float64(q * 2**0.5).view(np.int64) >> 52) - 1023
     near_one = np.int64(np.float64(q).view(np.int64) - (power << 52)).view(np.float64)
     s, series = (near_one - 1) / (near_one + 1), 0.0
@@ -81,7 +81,7 @@ def _log(q: float) -> float:
 
 
 @kernel
-def _loss(X: Floats, W: Floats, Ht: Floats) -> float:
+def _loss(X: Floats, W: Floats, H: Floats, Ht: Floats) -> float:
     """The sum of x ln(x / y) - x + y over the cells x of X and y of W H."""
     total, ratio = 0.0, np.empty(X.shape[1:])
     for b in range(len(X)):
@@ -91,7 +91,7 @@ def _loss(X: Floats, W: Floats, Ht: Floats) -> float:
                 x = X[b, c, i]
                 total += x * (_log(ratio[c, i]) - 1) if x > GUARD else 0.0
         for a in range(Ht.shape[1]):
-            total += _total(W[b, a]) * Ht[:, a].sum()
+            total += _total(W[b, a]) * _total(H[a])
     return total
 
 
@@ -110,17 +110,17 @@ def minimise_kl(
     X, W, H = _blocks(X), _blocks(W), np.pad(H, [(0, -r % 4), (0, -p % 4)])
     # The pieces depend on the table alone, so the number of threads changes no bit.
     count, Ht = 2 * min(n * H.size // 2**21, len(X) // 2, 8) or 1, H[:r].T.copy()
-    pieces = np.array_split(X, count), np.array_split(W, count)
+    pieces = np.array_split(X, count), np.array_split(W, count), [H] * count, [Ht] * count
     errors, threads = [], min(count, thread_count())
     # An iteration is too short to start threads of its own.
     with ThreadPoolExecutor(threads) as pool:
         each: Any = pool.map if threads > 1 else map
         for iteration in range(max_iter):
             if tol and iteration % 10 == 0:
-                errors.append(abs(sum(each(_loss, *pieces, [Ht] * count))) ** 0.5)
+                errors.append(abs(sum(each(_loss, *pieces))) ** 0.5)
                 if iteration and errors[-2] - errors[-1] <= tol * errors[0]:
                     break
-            sums = reduce(np.add, each(_update_W, *pieces, [H] * count, [Ht] * count))
+            sums = reduce(np.add, each(_update_W, *pieces))
             if update_H:
                 _update_H(H, Ht, sums)
     return np.concatenate(W, axis=1).T[:n, :r], H[:r, :p]

@@ -138,7 +138,9 @@ def _partitions(points: Floats, weights: Weights, size: int) -> list[Floats]:
 
 
 def _sample(points: Floats, stream: np.random.RandomState) -> Integers:
-    return stream.permutation(len(points))[: max(2_000, SAMPLE_CELLS // points.shape[1])]
+    return stream.permutation(len(points))[
+        : np.clip(SAMPLE_CELLS // points.shape[1], 2_000, 10_000)
+    ]
 
 
 def _groups(points: Floats, partitions: list[Floats], people: Integers, size: int) -> Integers:

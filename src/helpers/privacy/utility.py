@@ -79,6 +79,8 @@ def recovery(
 
 def as_numbers(table: pd.DataFrame, original: pd.DataFrame) -> Floats:
     """Turn labels into the original's 0/1 columns. A gap among numbers stays NaN."""
+    if not any(dtype.kind in "Ob" for dtype in table.dtypes):
+        return as_matrix(table, allow_missing=True).copy()
     parts = [
         column.astype(object).to_numpy()[:, None] == original[name].dropna().astype(object).unique()
         if column.dtype.kind in "Ob"

@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.tables.advice import option
 from helpers.tables.columns import Column
-from helpers.tables.numbers import AMBIGUOUS, Flags, matches, valid_with, without_units
+from helpers.tables.numbers import AMBIGUOUS, Flags, lengths, matches, valid_with, without_units
 
 # By column: a note on a mark that was presumed, or None if nothing settles the mark.
 Doubts = dict[str, str | None]
@@ -41,8 +41,9 @@ def settle_marks(columns: list[Column], decimal: str | None, delimiter: str) -> 
 
 def _doubtful(column: Column) -> Flags:
     # Arithmetic rules out many cells far faster than the pattern would.
-    size = abs(column.values.clip(-1000, 1000))
+    size, length = abs(column.values.clip(-1000, 1000)), lengths(column.cells)
     doubtful = (size >= 1) & (size < 1000) & (size.round(3) == size)
+    doubtful &= length - (size >= 10) - (size >= 100) - (column.values < 0) >= len("1.234")
     doubtful[doubtful] = matches(column.cells.filter(doubtful), AMBIGUOUS)
     return doubtful
 

@@ -18,7 +18,7 @@ from charset_normalizer import from_bytes
 from helpers._core.checks import Integers
 from helpers.tables.advice import option
 from helpers.tables.files import check_size
-from helpers.tables.numbers import Cells, to_numbers
+from helpers.tables.numbers import Cells, as_bytes, to_numbers
 
 MAX_ROW_BYTES = MAX_ODD_ROWS = 1_000_000
 # Left to choose among all encodings, the detector takes a short file's £ or ñ for other letters.
@@ -139,8 +139,8 @@ def _split(content: bytes, delimiter: str, width: int) -> tuple[pa.Table, list[A
 
 
 def _stripped(cells: Cells) -> Cells:
-    # As signed bytes, white space and all that is not ASCII lie below "!". Most columns have none.
-    lowest = np.frombuffer(cells.buffers()[2], np.int8).min(initial=ord("!"))
+    # White space and all that is not ASCII lie below "!". Most columns have none.
+    lowest = as_bytes(cells)[0].min(initial=ord("!"))
     return pc.utf8_trim_whitespace(cells) if lowest < ord("!") else cells
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from helpers._core.checks import Integers
 from helpers.tables.columns import MAX_CATEGORIES, Column
+from helpers.tables.numbers import as_bytes
 
 PERSON = (
     "person|patient|pat|customer|cust|client|user|employee|emp|worker|student|pupil|member|subject"
@@ -93,7 +94,9 @@ def is_date(column: Column) -> bool:
 
 def person_codes(column: Column) -> Integers:
     """Number the people from 0, with -1 for a blank. 7, 007 and 7.0 are one, as are Al and AL."""
-    spelt = pc.replace_substring_regex(pc.utf8_lower(column.cells), r"\.0+$|\s", "")
+    spelt, data = pc.utf8_lower(column.cells), as_bytes(column.cells)[0]
+    if ((data <= ord(" ")) | (data == ord("."))).any():
+        spelt = pc.replace_substring_regex(spelt, r"\.0+$|\s", "")
     return replace(column, cells=pc.utf8_ltrim(spelt, "0")).codes
 
 

@@ -35,6 +35,16 @@ def lengths(cells: Cells) -> Integers:
     return np.asarray(pc.binary_length(cells))
 
 
+def as_bytes(cells: Cells) -> tuple[NDArray[np.int8], Integers]:
+    """Return all cells' bytes, and where each cell starts and the last ends. No cell is null.
+
+    A look at these is many times faster than a pattern. All that is not ASCII is negative.
+    """
+    _, offsets, data = cells.buffers()
+    edges = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    return np.frombuffer(data or b"", np.int8)[edges[0] : edges[-1]], edges - edges[0]
+
+
 def spelt_as(cells: Cells, words: set[str]) -> Flags:
     """Flag the cells that are one of some lower-case words, in any case."""
     return np.array(pc.is_in(pc.utf8_lower(cells), pa.array(words, pa.string())))
@@ -49,7 +59,9 @@ def to_numbers(cells: Cells) -> tuple[Floats, bool]:
     [1234.5, -1200.5, 12.0, nan]
     """
     numbers, has_commas = np.full(len(cells), np.nan), "," in "".join(cells[:50].to_pylist())
-    ends_in_digit = lengths(pc.ascii_rtrim(cells, "0123456789")) < lengths(cells)
+    data, edges = as_bytes(cells)
+    last = np.r_[np.int8(0), data].take(edges[1:])
+    ends_in_digit = (last >= ord("0")) & (last <= ord("9")) & (edges[1:] > edges[:-1])
     plain = cells if ends_in_digit.all() else cells.filter(ends_in_digit)
     with suppress(pa.ArrowInvalid):
         _cast(plain[:50], has_commas)  # Arrow is slow to fail on a long column
@@ -94,4 +106,8 @@ def _formatted_numbers(cells: Cells) -> Floats:
 
 
 def _cast(cells: Cells, has_commas: bool) -> Cells:
-    return (pc.replace_substring(cells, ",", ".") if has_commas else cells).cast(pa.float64())
+    if has_commas:
+        data, edges = as_bytes(cells)
+        points = data + np.int8(ord(".") - ord(",")) * (data == ord(","))
+        cells = pa.StringArray.from_buffers(len(cells), pa.py_buffer(edges), pa.py_buffer(points))
+    return cells.cast(pa.float64())

@@ -11,7 +11,7 @@ from helpers.tables.advice import option
 from helpers.tables.columns import MAX_CATEGORIES, Column
 from helpers.tables.decimals import Doubts
 from helpers.tables.header import clean_name
-from helpers.tables.numbers import AMBIGUOUS, UNIT, matches
+from helpers.tables.numbers import AMBIGUOUS, UNIT, as_bytes, matches
 
 
 def check_cells(columns: list[Column], keep: set[str], doubts: Doubts, rows: Integers) -> list[str]:
@@ -53,6 +53,9 @@ def check_cells(columns: list[Column], keep: set[str], doubts: Doubts, rows: Int
 
 
 def _units(column: Column) -> set[str]:
+    data = as_bytes(column.cells)[0]
+    if ((data >= ord("+")) & (data <= ord("9"))).all():
+        return set()
     rests = pc.ascii_trim(column.cells.filter(~np.isnan(column.values)), "0123456789.,-").unique()
     return set(re.findall(UNIT, " ".join(rests.to_pylist())))
 

@@ -138,7 +138,7 @@ def _weighted_sums(blocks: Floats, n_rows: int, centers: Floats, weights: Weight
     """Return a line for each center: the sum of w x for each column, and then the sum of w."""
     sums = np.zeros((len(centers), blocks.shape[1] + 1))
     for b in range(len(blocks)):
-        d = _distances(blocks[b : b + 1], BLOCK, centers)
+        d = _distances(blocks[b : b + 1], blocks.shape[2], centers)
         w = memberships(d, weights.m) if weights.a > 0 else np.zeros_like(d)
         _raise_to(w.ravel(), weights.m)
         if weights.b > 0:
