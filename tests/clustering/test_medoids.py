@@ -96,3 +96,13 @@ def test_pam_refuses_a_large_table_and_names_clara():
 def test_rounding_does_not_decide_a_tie(shift):
     X = column(0, 0, 0, 0.1, 0.2, 0.2, 0.2) + shift
     assert PAM(2).fit_predict(X).tolist() == [0, 0, 0, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_random_start_does_not_hang_on_the_last_bit_of_copies(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.random((12, 2))[rng.integers(12, size=80)]
+    blurred = np.where(rng.random(X.shape) < 0.1, np.nextafter(X, 1), X)
+    one, other = (PAM(6, init="random", max_iter=0, random_state=seed).fit(T) for T in (X, blurred))
+    assert one.medoid_indices_.tolist() == other.medoid_indices_.tolist()
+    assert len(np.unique(X[one.medoid_indices_], axis=0)) == 6

@@ -53,6 +53,17 @@ def build(D: Floats, k: int) -> list[int]:
     return medoids
 
 
+def draw(D: Floats, k: int, stream: np.random.RandomState) -> list[int]:
+    """Draw k medoids at random, passing over rows that equal a medoid but for rounding."""
+    order = stream.permutation(len(D))
+    medoids, nearest = [int(order[0])], D[order[0]].copy()
+    while len(medoids) < k:
+        nearest[medoids] = -1
+        medoids.append(int(order[np.argmax(nearest[order] >= TIE * nearest.max())]))
+        nearest = np.minimum(nearest, D[medoids[-1]])
+    return medoids
+
+
 def swap(D: Floats, medoids: list[int], max_swaps: int) -> tuple[Integers, int]:
     """Make the best swap until none helps. Return the medoids in row order, and the swaps made."""
     swaps = 0

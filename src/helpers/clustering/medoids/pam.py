@@ -11,7 +11,7 @@ from helpers._core import checks
 from helpers._core.checks import Floats, Integers, Seed
 from helpers._core.parallel import in_threads, spans
 from helpers.clustering import _estimators as base
-from helpers.clustering.medoids._swaps import build, swap
+from helpers.clustering.medoids._swaps import build, draw, swap
 from helpers.scaling import binary_unit
 
 METRICS = ("euclidean", "manhattan", "cityblock", "chebyshev", "minkowski", "sqeuclidean", "cosine")
@@ -121,9 +121,7 @@ class PAM(_Medoids):
         if self.init == "build":
             start = build(D, k)
         else:
-            distinct = np.sort(np.unique(values, axis=0, return_index=True)[1])
-            stream = checks.check_random_state(self.random_state)
-            start = stream.choice(distinct, k, replace=False).tolist()
+            start = draw(D, k, checks.check_random_state(self.random_state))
         medoids, self.n_swaps_ = swap(D, start, self.max_iter)
         self.n_iter_ = min(self.n_swaps_ + 1, self.max_iter)
         if self.n_swaps_ == self.max_iter > 0:
