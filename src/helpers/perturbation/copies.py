@@ -10,6 +10,7 @@ from scipy.special import digamma
 from scipy.stats import false_discovery_control, poisson
 
 from helpers._core.checks import Floats, Integers, as_codes, as_matrix
+from helpers._core.parallel import thread_count
 from helpers.clustering.nearest import nearest_rows
 from helpers.perturbation.marginals import LEAST_PEOPLE, MOST_CODES, decimals
 
@@ -99,7 +100,9 @@ def _clumps(X: Floats) -> Integers:
     Z = np.nan_to_num((X - np.nanmedian(X, axis=0)) / unit, nan=1e3)
     points, rows, copies = np.unique(Z, axis=0, return_inverse=True, return_counts=True)
     # A rough, bounded search spares most rows of a wide table the full one.
-    search = KDTree(points).query(points, [2], eps=2, distance_upper_bound=2 * TIGHT)
+    search = KDTree(points).query(
+        points, [2], eps=2, distance_upper_bound=2 * TIGHT, workers=thread_count()
+    )
     second = np.ravel(search[0])
     close: np.ndarray = np.isfinite(second) | (copies > 1)
     shape = len(points), min(NEIGHBOURS + 1, len(points))

@@ -15,9 +15,11 @@ def fixed_by(key: pd.Series, table: pd.DataFrame, codes: pd.DataFrame) -> list[s
     # Nobody is numbered in fractions, so those are evidence only where most rows repeat one.
     if again.sum() < (len(key) / 2 if measured and (table[key.name] % 1 > 0).any() else 10):
         return []
-    cells = codes.mask(codes < 0).drop(columns=key.name, errors="ignore")
-    firsts = cells.groupby(key).first()
-    rows, expected = cells[again].to_numpy(), firsts.loc[key[again]].to_numpy()
+    some = _some(key).sort_index()
+    cells = _rows(codes, some.index).drop(columns=key.name, errors="ignore")
+    again = some.duplicated() & again[some.index]
+    firsts = cells.groupby(some).first()
+    rows, expected = cells[again].to_numpy(), firsts.loc[some[again]].to_numpy()
     shuffled = np.random.RandomState(0).permutation(expected)
     # A gap differs from nothing.
     differ, by_chance = ((abs(rows - other) > 0).sum(axis=0) for other in (expected, shuffled))
@@ -38,15 +40,26 @@ def steadies(found: Inspection, key: pd.Series, codes: pd.DataFrame) -> bool:
         return False
     if key.nunique() < MOST_CODES - 1 or key.value_counts().quantile(0.25) < 2:
         return False
-    key = (values[key.index] if numeric else key).sample(frac=1, random_state=0)
-    key = key.sort_values(kind="stable")
-    ranks = codes.loc[key.index, (codes.max() >= MOST_CODES) & (found.labelled.dtypes == "float")]
-    steps = ranks.mask(ranks < 0).diff()
+    key = _some(values[key.index] if numeric else key).sort_values(kind="stable")
+    ranks = _rows(codes, key.index)
+    steps = ranks.loc[:, (ranks.max() >= MOST_CODES) & (found.labelled.dtypes == "float")].diff()
     within, between = steps[key.duplicated()].abs().groupby(key).mean(), steps[~key.duplicated()]
     varies = ((within > 0).mean() > 0.5) & (between.count() >= key.nunique() / 2)
     # Taking off the trend spares a key such as age, with which others merely rise.
     jumps = between.abs().mean() - between.mean().abs()
     return bool((varies & (within.mean() < 0.4 * jumps)).any())
+
+
+def _some(key: pd.Series) -> pd.Series:
+    """A shuffled sample with every value of the key. More rows would take long and add nothing."""
+    key = key.sample(frac=1, random_state=0)
+    return key.groupby(key).head(max(5, 2_000 // key.nunique()))
+
+
+def _rows(codes: pd.DataFrame, index: pd.Index) -> pd.DataFrame:
+    """Some rows' codes, with NaN for a gap. pandas' ``mask`` would go column by column."""
+    rows = codes.loc[index].to_numpy()
+    return pd.DataFrame(np.where(rows < 0, np.nan, rows), index, codes.columns)
 
 
 def _is_date(found: Inspection, name: str) -> bool:
