@@ -19,7 +19,7 @@ from sklearn.preprocessing import scale
 
 from benchmarks.measuring import report
 from helpers import inspect_table
-from helpers.privacy import identify_people
+from helpers.privacy.people import LooseReadings, identify_people
 from helpers.selection import find_groups
 
 MOST_K = 22
@@ -211,7 +211,11 @@ def as_reported(X):
     with TemporaryDirectory() as folder:
         table.to_csv(Path(folder, "table.csv"), index=False)
         found = inspect_table(Path(folder, "table.csv"), not_ids=list(table))
-    return find_groups(found.table, ids=identify_people(found))
+    try:
+        people = identify_people(found)
+    except LooseReadings as doubt:
+        people = doubt.people
+    return find_groups(found.table, ids=people)
 
 
 def compare(source, tables):

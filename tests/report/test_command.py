@@ -162,3 +162,15 @@ def test_a_stopped_run_leaves_no_draft_and_the_earlier_report(stop, tmp_path, mo
     signal.signal(signal.SIGINT, before)
     assert status == 130
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_clusters_that_may_be_loose_readings_are_labelled_and_not_shown(tmp_path):
+    rng, truth = np.random.default_rng(0), np.arange(15).repeat(30)
+    table = pd.DataFrame(rng.normal(size=(15, 5))[truth] + rng.normal(0, 0.17, (450, 5)))
+    table.add_prefix("x").to_csv(tmp_path / "t.csv", index=False)
+    for one_row_each in (False, True):
+        page, labels = writing.write_report(tmp_path / "t.csv", tmp_path, one_row_each=one_row_each)
+        html = page.read_text(encoding="utf-8")
+        assert adjusted_rand_score(truth, pd.read_csv(labels)["cluster"]) > 0.8
+        assert ("clusters as dots" in html) == ("<td>withheld" not in html) == one_row_each
+        assert ("Do not share" in html) == ("one person's repeated" in html) != one_row_each

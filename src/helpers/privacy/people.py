@@ -11,6 +11,12 @@ from helpers.tables.advice import option
 from helpers.tables.reading import Inspection
 
 
+class LooseReadings(ValueError):
+    """The rows may be fewer people's than ``people`` says. Work that shows nothing may go on."""
+
+    people: Integers
+
+
 def identify_people(found: Inspection, *, one_row_each: bool = False) -> Integers:
     """Say whose each row is. Rows that share an identifier, or are too alike for chance, are one's.
 
@@ -80,9 +86,11 @@ def identify_people(found: Inspection, *, one_row_each: bool = False) -> Integer
     unnamed &= not found.people.notna().all().any()
     people = join_people(alike, *sorted(traits, key=lambda key: len(set(key)))[-1:])
     if unnamed and comes_in_bunches(table, people):
-        raise ValueError(
+        question = LooseReadings(
             "the rows come in small bunches, as repeated readings of one person do. Give a column "
             f"that says whose each row is, as in {option('ids', 'person')}; if every row is "
             f"another person, say {option('one_row_each', True)}"
         )
+        question.people = people
+        raise question
     return people

@@ -15,7 +15,7 @@ from helpers.perturbation.marginals import LEAST_PEOPLE
 from helpers.plots.style import STYLE, picture
 from helpers.privacy.assigning import label_table
 from helpers.privacy.members import MAX_ADVANTAGE
-from helpers.privacy.people import identify_people
+from helpers.privacy.people import LooseReadings, identify_people
 from helpers.privacy.sharing import prepare_release
 from helpers.report.figures import plot_elbow, plot_view
 from helpers.report.profiles import profile_groups
@@ -82,8 +82,12 @@ def write_report(
     if n > MOST_ROWS or not 2 <= p <= MOST_COLUMNS:
         limits = f"2 to {MOST_COLUMNS} numeric columns and at most {MOST_ROWS:,} rows"
         raise ValueError(f"a report needs {limits}; got {p:,} and {n:,}")
-    people = identify_people(found, one_row_each=one_row_each)
-    facts = _analyse(found, people, k, scaling, seed)
+    try:
+        people, question = identify_people(found, one_row_each=one_row_each), ""
+    except LooseReadings as doubt:
+        # Many small clusters look the same. They are labelled, but the page shows none of them.
+        people, question = doubt.people, str(doubt)
+    facts = _analyse(found, people, question, k, scaling, seed)
     with matplotlib.rc_context(STYLE):
         html = _render(file=path.name, found=found, scaling=scaling, **facts)
     with atomic(page) as page_draft, atomic(labels) as labels_draft:
@@ -93,7 +97,7 @@ def write_report(
 
 
 def _analyse(
-    found: Inspection, people: Integers, k: int | None, scaling: str, seed: int
+    found: Inspection, people: Integers, question: str, k: int | None, scaling: str, seed: int
 ) -> dict[str, Any]:
     """Everything that the page tells, by the names that its template uses."""
     with tqdm(desc="Report", total=3, disable=found.table.size < QUICK_CELLS, leave=False) as bar:
@@ -103,7 +107,8 @@ def _analyse(
         facts = {
             "groups": groups,
             "people": len(set(people)),
-            "profiles": profile_groups(groups, people),
+            "profiles": profile_groups(groups, 0 * people if question else people),
+            "question": question,
             "curve": curve,
             "elbow": find_elbow(curve.index, curve["inertia"]),
         }
@@ -112,6 +117,8 @@ def _analyse(
         for name, method in {"synthetic": "synthetic", "papers": "extended-nmf"}.items():
             bar.update()
             try:
+                if question:
+                    raise ValueError(question)
                 facts[name] = prepare_release(found, method, people=people, random_state=seed)
             except ValueError as error:
                 facts[name] = {"audit": {}, "refusals": [str(error)]}
