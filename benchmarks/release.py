@@ -95,6 +95,12 @@ def compare(name, folder):
             yield {"table": name, "method": method, "recovery": kept, **risks, "refused": refused}
 
 
+def advantage(name, attacker, splits):
+    """One split of a few hundred people is off by about 0.03, so several are averaged."""
+    audits = (audit_members(load(name), attacker, random_state=seed) for seed in range(splits))
+    return np.mean([audit["advantage"] for audit in audits])
+
+
 def subtraction(name, trials=40):
     """How well a person's row shows in the difference of column sums, with and without them."""
     X = load(name)
@@ -134,10 +140,8 @@ def main():
         attacks = [
             {
                 "table": name,
-                **{
-                    f.__name__: audit_members(load(name), f)["advantage"]
-                    for f in (regrouped, pooled)
-                },
+                "regrouped": advantage(name, regrouped, splits=8),
+                "pooled": advantage(name, pooled, splits=3),
                 "subtraction R2": subtraction(name),
             }
             for name in TUNED_ON.split()[:4]
