@@ -8,8 +8,9 @@ import pytest
 from sklearn.datasets import make_blobs
 
 from helpers import inspect_table, load_dataset
-from helpers.perturbation.copies import comes_in_bunches, count_people
+from helpers.perturbation.copies import count_people
 from helpers.privacy import identify_people
+from helpers.privacy.bunches import comes_in_bunches
 
 TABLES = Path(__file__).parent / "tables"
 
@@ -121,10 +122,31 @@ def test_loose_readings_are_counted_or_get_a_question(
     rng = np.random.default_rng(seed)
     true = rng.normal(size=(people, columns)).repeat(each, axis=0)
     table = pd.DataFrame(true + jitter * rng.normal(size=true.shape)).add_prefix("x")
+    table = table.sample(frac=1, random_state=seed)
     assert "bunches" in asked(tmp_path, table) or count_people(table).max() < 1.1 * people
     assert not asked(tmp_path, table, one_row_each=True)
-    assert not asked(tmp_path, table.assign(patient_id=np.arange(people).repeat(each)))
+    assert not asked(tmp_path, table.assign(patient_id=table.index // each))
     assert not asked(tmp_path, table.apply(rng.permutation))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("people", "each", "columns", "jitter"), [(45, 12, 2, 0.2), (150, 2, 2, 0.1), (60, 7, 4, 0.35)]
+)
+def test_looser_readings_get_a_question_if_filed_together(
+    tmp_path, people, each, columns, jitter, seed
+):
+    rng = np.random.default_rng(seed)
+    true = rng.normal(size=(people, columns)).repeat(each, axis=0)
+    table = pd.DataFrame(true + jitter * rng.normal(size=true.shape)).add_prefix("x")
+    assert "bunches" in asked(tmp_path, table)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sorted_file_gets_no_question(tmp_path, seed):
+    blobs = pd.DataFrame(make_blobs(900, 2, centers=9, shuffle=False, random_state=seed)[0])
+    for table in (blobs, blobs.sort_values(0), blobs.round(1).sort_values([0, 1])):
+        assert not asked(tmp_path, table.add_prefix("x"))
 
 
 def test_tight_readings_in_uneven_numbers_need_no_question(tmp_path):

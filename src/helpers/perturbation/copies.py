@@ -6,7 +6,6 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
-from scipy.special import digamma
 from scipy.stats import false_discovery_control, poisson
 
 from helpers._core.checks import Floats, Integers, as_codes, as_matrix
@@ -49,29 +48,7 @@ def join_people(*numberings: Integers) -> Integers:
     return _components(np.column_stack(firsts), np.ones((len(rows), len(firsts)), dtype=bool))
 
 
-def comes_in_bunches(table: pd.DataFrame, people: Integers) -> bool:
-    """Say whether rows that count as a person each lie in small bunches, as loose readings do.
-
-    Among scattered rows, the distance to the j-th nearest grows as one power of j. Among bunches
-    of j rows, it jumps and then slows down.
-    """
-    numbers = table.select_dtypes("number")
-    measured = (numbers.nunique() > MOST_CODES) & (numbers.notna().mean() > 0.5)
-    rows = numbers.loc[:, measured].reset_index(drop=True).dropna().drop_duplicates()
-    X, alone = rows.to_numpy(dtype=float), (np.bincount(people)[people] == 1)[rows.index]
-    j = np.array([j for j in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32) if (j + 1) * MANY <= len(X)])
-    if X.shape[1] < 2 or not len(j) or alone.sum() < MANY:
-        return False
-    Z = X / _units(X)
-    logs = np.log(nearest_rows(Z[alone][:: alone.sum() // 1000 + 1], Z, 4 * j[-1] + 1)[0] + 1e-12)
-    near, far = ((logs[:, 2 * k] - logs[:, k]) / (digamma(2 * k) - digamma(k)) for k in (j, 2 * j))
-    # On a grid the distances tie, and seem to grow more slowly than the columns allow.
-    jumps = np.median(near, axis=0) > 1.5 * np.maximum(np.median(far, axis=0), 1 / X.shape[1])
-    error = (near - far).std(axis=0) * np.sqrt(np.maximum((j + 1) / alone.sum(), 1 / len(logs)))
-    return bool((jumps & ((near - far).mean(axis=0) > 3 * error)).any())
-
-
-def _units(X: Floats) -> Floats:
+def robust_units(X: Floats) -> Floats:
     """The middle of the distinct values gives a unit that a typo or a mass of zeros cannot bend."""
     return np.array(
         [np.subtract(*np.nanquantile(np.unique(x), [0.84, 0.16])) / 2 or 1 for x in X.T]
@@ -96,7 +73,7 @@ def _components(neighbours: Integers, linked: np.ndarray) -> Integers:
 
 def _clumps(X: Floats) -> Integers:
     """Number the clumps of rows that are tight, stand apart, and are too full for chance."""
-    unit = _units(X) * np.sqrt(_measurements(X))
+    unit = robust_units(X) * np.sqrt(_measurements(X))
     Z = np.nan_to_num((X - np.nanmedian(X, axis=0)) / unit, nan=1e3)
     points, rows, copies = np.unique(Z, axis=0, return_inverse=True, return_counts=True)
     # A rough, bounded search spares most rows of a wide table the full one.

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from helpers._core.checks import Integers
-from helpers.perturbation.copies import comes_in_bunches, count_people, join_people
+from helpers.perturbation.copies import count_people, join_people
 from helpers.perturbation.marginals import LEAST_PEOPLE
+from helpers.privacy.bunches import comes_in_bunches
 from helpers.privacy.keys import fixed_by, may_name_people, steadies
 from helpers.tables.advice import option
 from helpers.tables.reading import Inspection
