@@ -71,7 +71,7 @@ def _compare_strip(
         for c in range(p):
             left[i, c] = -2 * (strip[i, c] - strip[0, c])
             lengths[i] += left[i, c] * left[i, c] / 4
-    # Lines that lay a power of two apart would evict each other from the cache.
+    # Lines that lie a power of two apart would evict each other from the cache.
     work = np.zeros((p + 5, TILE + LANES))
     squares, right = work[:4], work[5:]
     for t in range(len(groups)):

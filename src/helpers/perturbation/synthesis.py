@@ -21,7 +21,7 @@ NOISE = 3 / np.sqrt(GROUP_SIZE)
 # for this many groups' worth of people, and only distinct clusters make groups of the least size.
 CAUTION = 2.5
 KS = (*range(1, 11), 13, 16, 20, 25)
-# K-Means runs on a sample of a table that has more cells.
+# K-Means runs on a sample of a table that has more cells, or over 10,000 rows.
 ROUNDS, SAMPLE_CELLS = 20, 100_000
 # The share of each step that a round takes. Longer steps fit the members more, and gain little.
 STEP = 0.15
@@ -138,9 +138,8 @@ def _partitions(points: Floats, weights: Weights, size: int) -> list[Floats]:
 
 
 def _sample(points: Floats, stream: np.random.RandomState) -> Integers:
-    return stream.permutation(len(points))[
-        : np.clip(SAMPLE_CELLS // points.shape[1], 2_000, 10_000)
-    ]
+    size = np.clip(SAMPLE_CELLS // points.shape[1], 2_000, 10_000)
+    return stream.permutation(len(points))[:size]
 
 
 def _groups(points: Floats, partitions: list[Floats], people: Integers, size: int) -> Integers:

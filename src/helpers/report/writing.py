@@ -116,13 +116,19 @@ def _analyse(
             facts["methods"] = compare_methods(groups.points, groups.labels, seed)
         for name, method in {"synthetic": "synthetic", "papers": "extended-nmf"}.items():
             bar.update()
-            try:
-                if question:
-                    raise ValueError(question)
-                facts[name] = prepare_release(found, method, people=people, random_state=seed)
-            except ValueError as error:
-                facts[name] = {"audit": {}, "refusals": [str(error)]}
+            facts[name] = _refused(question) if question else _trial(found, method, people, seed)
     return facts
+
+
+def _trial(found: Inspection, method: str, people: Integers, seed: int) -> Any:
+    try:
+        return prepare_release(found, method, people=people, random_state=seed)
+    except ValueError as error:
+        return _refused(str(error))
+
+
+def _refused(reason: str) -> dict[str, Any]:
+    return {"audit": {}, "refusals": [reason]}
 
 
 def _render(**facts: Any) -> str:
