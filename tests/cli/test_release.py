@@ -58,10 +58,11 @@ def test_a_top_earner_leaves_no_trace(enmf):
 
 
 @pytest.mark.parametrize(("pay", "rows"), [(987_654, 25), (5_000_000, 10), (51_234, 25)])
-def test_one_persons_pay_in_many_rows_does_not_show(enmf, pay, rows):
+@pytest.mark.parametrize("copies", [0, 1, 2])
+def test_one_persons_pay_in_many_rows_does_not_show(enmf, pay, rows, copies):
     table = staff(240).drop(columns="id").sample(frac=1, random_state=0).round({"pay": 0})
     table.iloc[:rows, 1] = pay
-    released = enmf(table)
+    released = enmf(pd.concat([table, *[table[:rows]] * copies]))
     assert (released.pay == pay).sum() <= 1 and released.pay.max() < 100_000
 
 

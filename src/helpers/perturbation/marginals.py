@@ -97,23 +97,26 @@ def is_round(distinct: Floats) -> np.ndarray:
 
 
 def discount_repeats(x: Floats, weights: Weights) -> Weights:
-    """Count rows that share a many-digit or far-out value as few people, within this column.
+    """Count the holders of a many-digit or far-out value as few people, within this column.
 
-    They may be one person's, whose salary stands in each row, and no other column need show it.
+    They may be one person, whose salary stands in each row, and no other column need show it.
     """
-    distinct, which, counts = np.unique(x, return_inverse=True, return_counts=True)
-    if len(distinct := distinct[~np.isnan(distinct)]) <= MOST_CODES:
+    by_person = pd.Series(x).groupby(weights.people)
+    # A person whose value changes from row to row is no stray row of somebody else's.
+    own = by_person.first().where(by_person.nunique() == 1).dropna()
+    distinct, n = np.unique(x[~np.isnan(x)]), (by_person.count() > 0).sum()
+    if len(distinct) <= MOST_CODES:
         return weights
     low, middle, high = np.quantile(distinct, [0.25, 0.5, 0.75])
-    n = counts[: len(distinct)].sum()
-    far = (abs(distinct - middle) > 10 * (high - low)) & (counts[: len(distinct)] < n / 20)
-    telling = np.r_[~is_round(distinct) | (far & (distinct != 0)), False][which]
-    telling &= np.bincount(weights.people)[weights.people] == 1
+    far = (abs(own - middle) > 10 * (high - low)) & (own.map(own.value_counts()) < n / 20)
+    own = own[own.isin(distinct[~is_round(distinct)]) | (far & (own != 0))]
     # It takes a quarter of a small table, and less of a large one, to make ten people.
-    turn = pd.Series(which).groupby(which).cumcount().to_numpy() // np.ceil(min(n / 40, n**0.5))
-    people = pd.factorize(np.where(telling, -1 - which - len(x) * turn, weights.people))[0]
-    rows = np.where(telling, np.bincount(people)[people], 1)
-    return Weights(people, weights.plain / rows, weights.noisy)
+    turn = own.groupby(own).cumcount() // np.ceil(min(n / 40, n**0.5))
+    merged = np.arange(weights.people.max() + 1)
+    merged[own.index] = own.index.to_series().groupby([own, turn]).transform("first")
+    _, merged, sizes = np.unique(merged, return_inverse=True, return_counts=True)
+    people = merged[weights.people]
+    return Weights(people, weights.plain / sizes[people], weights.noisy)
 
 
 def apportion(shares: np.ndarray, total: int) -> Integers:
